@@ -48,10 +48,12 @@ class Bytes:
 
     def parse(self, name: str, value: object) -> bytes:
         if isinstance(value, str):
-            return parse_hex_bytes(value, f"input {name}")
-        if isinstance(value, bytes | bytearray):
-            return bytes(value)
-        raise UsageError(f"input {name} cannot be {value!r}. Legal: bytes in hex.")
+            value = parse_hex_bytes(value, f"input {name}")
+        if not isinstance(value, bytes | bytearray):
+            raise UsageError(f"input {name} cannot be {value!r}. Legal: bytes in hex.")
+        if self.size not in (None, len(value)):
+            raise UsageError(f"input {name} has {len(value)} bytes. Legal: {self.size}.")
+        return bytes(value)
 
     def show(self, value: bytes) -> str:
         return value.hex()

@@ -1,6 +1,6 @@
 """Key agreement on Curve25519, whatever curve the other operations use."""
 
-from motebench.errors import CheckError, UsageError
+from motebench.errors import CheckError
 from motebench.subjects.library.operations.base import (
     UNWRITTEN,
     Linkage,
@@ -32,9 +32,6 @@ class X25519(Operation):
         return {"result": Bytes()}
 
     def complete(self, setting: Setting, draw: Draw, given: Values) -> Values:
-        for name, value in given.items():
-            if len(value) != SIZE:
-                raise UsageError(f"input {name} has {len(value)} bytes. Legal: {SIZE}.")
         return {name: draw.bytes(name, SIZE) for name in ("k", "u")} | given
 
     def expect(self, setting: Setting, inputs: Values) -> Values:
