@@ -1,6 +1,6 @@
 """The functions of src/ct/words.h."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from mbkernels.generators.cortex_m import long_products, short_products
 from mbkernels.generators.cortex_m.code import WORDS, Code, Number, generator
@@ -10,12 +10,31 @@ from mbkernels.generators.emitter import carrying
 
 PAIRS, HALVES = (2,) * (WORDS // 2), (WORDS // 2,) * 2
 
+Reduction = Callable[[Code, list[Value]], Iterable[Value]]
+Sum = Callable[[Code, Iterable[Value], Iterable[Value]], Iterable[Value]]
+
 
 def multiply(code: Code, *factors: Number) -> list[Value]:
     """The whole product of two numbers, or the square of one. Only the M4 takes loose words."""
     method = long_products if code.core.has_umaal else short_products
     words: list[Value] = (method.square if len(factors) == 1 else method.product)(code, *factors)
     return words
+
+
+def field_products(core: Core, prefix: str, reduce: Reduction, *stores: int) -> Iterator[Code]:
+    """`mul` and `sqr`. `stores` says how many words of the result are stored at a time."""
+    for code in (Code(core, f"{prefix}_mul", 3), Code(core, f"{prefix}_sqr", 2)):
+        r, *factors = code.numbers()
+        r.store(reduce(code, multiply(code, *factors)), *stores)
+        yield code
+
+
+def field_sums(core: Core, prefix: str, add: Sum, subtract: Sum) -> Iterator[Code]:
+    for name, operation in (("add", add), ("sub", subtract)):
+        code = Code(core, f"{prefix}_{name}", 3)
+        r, a, b = code.numbers()
+        r.store(operation(code, a.stream(*PAIRS), b.stream(*PAIRS)), *HALVES)
+        yield code
 
 
 @generator

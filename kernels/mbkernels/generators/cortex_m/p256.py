@@ -10,7 +10,14 @@ from itertools import chain, repeat
 
 from mbkernels.generators.cortex_m.code import WORDS, Code, Number, Operand, generator, m4_generator
 from mbkernels.generators.cortex_m.cores import Core
-from mbkernels.generators.cortex_m.ct import HALVES, PAIRS, halved, multiply
+from mbkernels.generators.cortex_m.ct import (
+    HALVES,
+    PAIRS,
+    field_products,
+    field_sums,
+    halved,
+    multiply,
+)
 from mbkernels.generators.cortex_m.values import Value
 from mbkernels.generators.emitter import carrying
 
@@ -19,10 +26,7 @@ P = (-1, -1, -1, 0, 0, 0, 1, -1)
 
 @generator
 def products(core: Core) -> Iterator[Code]:
-    for code in (Code(core, "mb_fe_mul", 3), Code(core, "mb_fe_sqr", 2)):
-        r, *factors = code.numbers()
-        r.store(_reduced(code, multiply(code, *factors)), *HALVES)
-        yield code
+    return field_products(core, "mb_fe", _reduced, *HALVES)
 
 
 @generator
@@ -35,11 +39,7 @@ def reduction(core: Core) -> Iterator[Code]:
 
 @generator
 def sums(core: Core) -> Iterator[Code]:
-    for name, operation in (("add", _sum), ("sub", _difference)):
-        code = Code(core, f"mb_fe_{name}", 3)
-        r, a, b = code.numbers()
-        r.store(operation(code, a.stream(*PAIRS), b.stream(*PAIRS)), *HALVES)
-        yield code
+    yield from field_sums(core, "mb_fe", _sum, _difference)
     code = Code(core, "mb_fe_negate", 2)
     r, a = code.numbers()
     r.store(_difference(code, repeat(0, WORDS), a.stream(*PAIRS)), *HALVES)

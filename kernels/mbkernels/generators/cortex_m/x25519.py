@@ -16,7 +16,7 @@ from mbkernels.generators.cortex_m.code import (
     m4_generator,
 )
 from mbkernels.generators.cortex_m.cores import Core
-from mbkernels.generators.cortex_m.ct import HALVES, PAIRS, multiply
+from mbkernels.generators.cortex_m.ct import field_products, field_sums, multiply
 from mbkernels.generators.cortex_m.values import Value
 from mbkernels.generators.emitter import carrying
 
@@ -26,19 +26,12 @@ TOP = WORDS - 1
 
 @generator
 def products(core: Core) -> Iterator[Code]:
-    for code in (Code(core, "mb_f25519_mul", 3), Code(core, "mb_f25519_sqr", 2)):
-        r, *factors = code.numbers()
-        r.store(_fold(code, multiply(code, *factors)))
-        yield code
+    return field_products(core, "mb_f25519", _fold)
 
 
 @generator
 def sums(core: Core) -> Iterator[Code]:
-    for name, operation in (("add", _sum), ("sub", _difference)):
-        code = Code(core, f"mb_f25519_{name}", 3)
-        r, a, b = code.numbers()
-        r.store(operation(code, a.stream(*PAIRS), b.stream(*PAIRS)), *HALVES)
-        yield code
+    yield from field_sums(core, "mb_f25519", _sum, _difference)
     code = Code(core, "mb_f25519_add_a24", 3)
     r, a, b = code.numbers()
     r.store(_add_multiple(code, a, b, A24))
