@@ -67,6 +67,7 @@ def test_a_closed_or_full_stream_is_not_a_failed_check(tmp_path, line, code, mes
     assert message in done.stderr
 
 
+@pytest.mark.nightly  # It compiles an engine.
 def test_a_user_without_a_home_needs_a_cache_folder_or_none(tmp_path):
     (tmp_path / "f.c").write_text("int f(void) { return 1; }")
     homeless = "import pwd; pwd.getpwuid = {}.__getitem__; from motebench.cli import main; main()"

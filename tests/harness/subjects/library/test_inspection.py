@@ -122,7 +122,7 @@ def every_preset_and_cpu(quick):
     )
 
 
-@every_preset_and_cpu(quick=[("fastest", "micaz"), ("fastest", "cortex-m4")])
+@every_preset_and_cpu(quick=[("fastest", "cortex-m4")])
 def test_our_kernels_meet_every_contract(preset, board, monkeypatch):
     monkeypatch.setattr(checking, "DIRECT_BUDGET", (24, 2_000_000))
     monkeypatch.setattr(checking, "FEWEST_INPUTS", 2)
