@@ -10,10 +10,9 @@ from tests.support import BOARDS
 
 pytestmark = [pytest.mark.nightly, pytest.mark.parametrize("board", BOARDS)]
 
-# These are often the same C in two presets, and which flags suit it best is the compiler's whim.
-# A sum's time also turns on a carry, so they take several samples.
-STEPS = ("field-", "int-", "point-add", "point-double", "sha", "x25519")
-STEP_SAMPLES, STEP_MARGIN = 8, 1.1
+# The time of one step turns on a carry or two, so these take several samples.
+STEPS = ("field-", "int-", "point-add", "point-double")
+STEP_SAMPLES = 8
 
 
 def cycles(build, name, limit=None):
@@ -64,6 +63,6 @@ def test_no_preset_is_faster(board, curve):
             if is_modified and (name, curve) == ("point-double", "secp128r2"):
                 continue
             theirs = cycles(rival, name, ours[name])
-            if theirs and theirs * (STEP_MARGIN if name.startswith(STEPS) else 1) < ours[name]:
+            if theirs and theirs < ours[name]:
                 faster.append(f"{preset} takes {theirs} for {name}, not {ours[name]}")
     assert not faster

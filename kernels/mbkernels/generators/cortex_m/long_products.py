@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from mbkernels.generators.cortex_m.code import WORDS, Code, Number, Operand
+from mbkernels.generators.cortex_m.code import Code, Number, Operand
 from mbkernels.generators.cortex_m.values import Value
 
-STRIPS = (range(4), range(4, WORDS))
+STRIP_WORDS = 4
 
 
 class Columns:
@@ -32,28 +32,28 @@ class Columns:
 
 def product(code: Code, a: Number, b: Number) -> list[Value]:
     """Each strip of a stays in registers while b passes it."""
-    columns = Columns(code)
-    for strip in STRIPS:
-        held = {i: a[i] for i in strip}
-        for j in range(WORDS):
+    columns, size = Columns(code), len(a)
+    for first in range(0, size, STRIP_WORDS):
+        held = {i: a[i] for i in range(size)[first : first + STRIP_WORDS]}
+        for j in range(size):
             word = b[j]
-            for i in strip:
-                columns.add(i + j, held[i], word, alone=j == strip[0] == 0)
-    return [columns.word(place) for place in range(2 * WORDS)]
+            for i in held:
+                columns.add(i + j, held[i], word, alone=j == first == 0)
+    return [columns.word(place) for place in range(2 * size)]
 
 
 def square(code: Code, a: Number) -> list[Value]:
     """By columns. Each word of the cross products joins the squares through a product by 2."""
-    cross, total = Columns(code), Columns(code)
+    cross, total, size = Columns(code), Columns(code), len(a)
     words: list[Value] = []
-    for place in range(2 * WORDS - 1):
-        if place < WORDS:
+    for place in range(2 * size - 1):
+        if place < size:
             words.append(a[place])
-        for i in range(max(0, place - WORDS + 1), (place + 1) // 2):
+        for i in range(max(0, place - size + 1), (place + 1) // 2):
             cross.add(place, words[i], words[place - i])
         if place % 2 == 0:
             total.add(place, words[place // 2], words[place // 2], alone=True)
         if place:
             total.add(place, cross.word(place), 2)
-    top = code.op("add", *total.words[2 * WORDS - 1])
-    return [*map(total.word, range(2 * WORDS - 1)), top]
+    top = code.op("add", *total.words[2 * size - 1])
+    return [*map(total.word, range(2 * size - 1)), top]

@@ -4,7 +4,7 @@ ends early.
 The even digits of a number, or the odd ones, times one digit are whole words that do not overlap.
 `muls` keeps the carry, so such a row is one chain of additions. Rows whose digits are both even or
 both odd lie at whole words. The others lie half a word up, and are summed first and shifted once.
-One level of subtractive Karatsuba stands above that.
+For 256 bits, one level of subtractive Karatsuba stands above that.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -48,13 +48,13 @@ class Sum:
 
 
 def product(code: Code, a: Memory, b: Memory) -> list[Value]:
-    low = _half_product(code, a.digit, b.digit)
-    high = _half_product(code, a.part(HALF, HALF).digit, b.part(HALF, HALF).digit)
+    low = plain_product(code, a.digit, b.digit)
+    high = plain_product(code, a.part(HALF, HALF).digit, b.part(HALF, HALF).digit)
     high = code.chain("adds", high, chain(low[HALF:], repeat(0)))
     b_difference, b_sign = _difference(code, b)
     a_difference, a_sign = _difference(code, a)
     is_subtracted = code.op("eor", code.op("eor", a_sign, b_sign), -1)
-    middle = _half_product(code, _digits(code, a_difference), _digits(code, b_difference))
+    middle = plain_product(code, _digits(code, a_difference), _digits(code, b_difference))
 
     code.op("adds", is_subtracted, is_subtracted)
     flipped = (code.op("eor", word, is_subtracted) for word in middle)
@@ -63,10 +63,10 @@ def product(code: Code, a: Memory, b: Memory) -> list[Value]:
 
 
 def square(code: Code, a: Memory) -> list[Value]:
-    low = _half_square(code, a.digit)
-    high = _half_square(code, a.part(HALF, HALF).digit)
+    low = plain_square(code, a.digit)
+    high = plain_square(code, a.part(HALF, HALF).digit)
     high = code.chain("adds", high, chain(low[HALF:], repeat(0)))
-    middle = _half_square(code, _digits(code, _difference(code, a)[0]))
+    middle = plain_square(code, _digits(code, _difference(code, a)[0]))
     total = code.chain("subs", high, middle)
     return _join(code, low, high, total, code.borrow())
 
@@ -98,37 +98,37 @@ def _digits(code: Code, words: Sequence[Value]) -> Digits:
     return digit
 
 
-def _half_product(code: Code, a: Digits, b: Digits) -> list[Value]:
-    digits = [a(place) for place in range(2 * HALF)]
+def plain_product(code: Code, a: Digits, b: Digits, size: int = HALF) -> list[Value]:
+    digits = [a(place) for place in range(2 * size)]
     even, odd = digits[::2], digits[1::2]
-    between = Sum(code, WORDS)
-    for place in range(HALF):
+    between = Sum(code, 2 * size)
+    for place in range(size):
         between.add_row(place, even, b(2 * place + 1))
         between.add_row(place, odd, b(2 * place))
 
     # A word of `between` goes in by halves. The high half fits beside a product and its carry.
-    total = Sum(code, WORDS)
-    total.add(0, _shifted(code, [between.words[place] for place in range(HALF)]))
-    for place in range(HALF):
-        top = place + HALF
+    total = Sum(code, 2 * size)
+    total.add(0, _shifted(code, [between.words[place] for place in range(size)]))
+    for place in range(size):
+        top = place + size
         total.add(top, [code.op("lsr", between.words[top - 1], 16)], 0xFFFF)
         total.add_row(place, even, b(2 * place))
         total.add_row(place + 1, odd, b(2 * place + 1))
         total.add(top, [code.op("lsl", between.words[top], 16)])
-    return [total.words[place] for place in range(WORDS)]
+    return [total.words[place] for place in range(2 * size)]
 
 
-def _half_square(code: Code, a: Digits) -> list[Value]:
-    digits = [a(place) for place in range(2 * HALF)]
+def plain_square(code: Code, a: Digits, size: int = HALF) -> list[Value]:
+    digits = [a(place) for place in range(2 * size)]
     even, odd = digits[::2], digits[1::2]
-    between = Sum(code, WORDS - 1)
-    for place in range(HALF):
+    between = Sum(code, 2 * size - 1)
+    for place in range(size):
         between.add_row(place, even, odd[place])
 
     words = list(between.words.values())
-    cross = Sum(code, WORDS)
+    cross = Sum(code, 2 * size)
     cross.add(0, [*_shifted(code, words), code.op("lsr", words[-1], 16)])
-    pairs = [(i, j) for j in range(2 * HALF) for i in range(j % 2, j, 2)]
+    pairs = [(i, j) for j in range(2 * size) for i in range(j % 2, j, 2)]
     while pairs:
         row = {(i + j) // 2: (i, j) for i, j in pairs}
         pairs = [pair for pair in pairs if pair not in row.values()]

@@ -10,16 +10,18 @@ from tests.kernels.targets import HOSTS, TARGETS, kernels, numbers
 OPERATIONS = "field-add field-sub field-mul field-sqr field-inv field-reduce"
 ORIGINAL = {"binary_mul": "comb", "binary_reduce": "words"}
 PRINTED = {"binary_steps": "printed", "binary_invert": "textbook"}
+WIDE_WORDS = FASTEST | {"binary_mul": "comb-unrolled"}
 BUILDS = {
     **{target: (target, {}) for target in TARGETS},
     **{f"{target}-original": (target, ORIGINAL) for target in (*HOSTS, "micaz")},
     **{f"{target}-printed": (target, PRINTED) for target in (*HOSTS, "micaz")},
     **{f"{t}-printed-original": (t, PRINTED | ORIGINAL) for t in ("host8", "micaz")},
     "micaz-fastest": ("micaz", FASTEST),
+    **{f"{t}-fastest": (t, WIDE_WORDS) for t in ("host32", "cortex-m0", "imote2", "c6416")},
 }
 QUICK = (
     *("host8", "host16", "host32", "micaz-original", "micaz-fastest"),
-    *("micaz-printed", "host8-printed-original"),
+    *("host32-fastest", "micaz-printed", "host8-printed-original"),
 )
 ONES = (1 << 163) - 1
 EDGES = [0, 1, 2, 0xC9, ONES, ONES // 3, ONES ^ ONES // 3, 1 << 160, 1 << 162, 7 << 160, ONES >> 3]

@@ -110,8 +110,9 @@ def test_any_number_up_to_twice_a_scalar_is_reduced_modulo_n(field, data):
         assert first_buffer(field.call("mb_scalar_reduce", bytes(size), *operand)) == a % n
 
 
-def test_sha1_in_assembly_on_nists_messages_and_on_several_blocks():
-    build = fastest("micaz")
+@pytest.mark.parametrize("board", ["micaz", "telosb"])
+def test_sha1_in_assembly_on_nists_messages_and_on_several_blocks(board):
+    build = fastest(board)
     for vector in read_vectors("hashes/SHA1/SHA1ShortMsg.rsp"):
         message = bytes.fromhex(vector["Msg"])[: int(vector["Len"]) // 8]
         assert build.check("sha1", message=message)["digest"].hex() == vector["MD"]
