@@ -8,9 +8,11 @@ from mbkernels.generators.cortex_m.code import Code, Memory, generator
 from mbkernels.generators.cortex_m.cores import Core
 from mbkernels.generators.cortex_m.values import Value
 
+MOST_WORDS = 16  # as in unrolled.h
+
 
 def products(configuration: Configuration) -> str:
-    size = -(-configuration.curve.field_bits // 32)
+    size = min(-(-configuration.curve.field_bits // 32), MOST_WORDS)
 
     def functions(core: Core) -> Iterator[Code]:
         for code in (Code(core, "mb_int_mul_unrolled", 3), Code(core, "mb_int_sqr_unrolled", 2)):
