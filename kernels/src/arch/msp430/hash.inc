@@ -62,14 +62,18 @@
     add     sp, scratch
 .endm
 
-/* From the block, which is big-endian and need not be aligned. */
-.macro read_word low, high
-    .irp half, \high, \low
+/* In the first 16 rounds it reads WORD from the block, which need not be aligned, and jumps. */
+.macro read_first_words done
+    cmp     #4 * 16, round
+    jhs     2f
+    .irp half, r11, r10
     mov.b   @block+, \half
     swpb    \half
     mov.b   @block+, scratch
     bis     scratch, \half
     .endr
+    jmp     \done
+2:
 .endm
 
 /* Moves each working word up by a place, and puts WORD first. */

@@ -17,11 +17,7 @@
 function mb_sha1_compress
     enter   5
 .Lround:
-    cmp     #4 * 16, round
-    jhs     .Lexpand
-    read_word WORD
-    jmp     .Lmix
-.Lexpand:
+    read_first_words .Lmix
     look_back 16
     both    mov, RECENT, TERM
     .irp rounds, 14, 8, 3

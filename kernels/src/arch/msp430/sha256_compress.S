@@ -26,11 +26,7 @@
 function mb_sha256_compress
     enter   8
 .Lround:
-    cmp     #4 * 16, round
-    jhs     .Lexpand
-    read_word WORD
-    jmp     .Lmix
-.Lexpand:
+    read_first_words .Lmix
     look_back 16
     both    mov, RECENT, WORD
     look_back 7
