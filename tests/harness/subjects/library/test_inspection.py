@@ -63,9 +63,7 @@ def test_a_lost_register_is_wrong_unless_allowed(tmp_path):
 def test_a_lost_register_is_found_in_a_function_that_only_the_library_calls(
     tmp_path, board, instruction
 ):
-    (source,) = (
-        p for p in (ROOT / "kernels/src/hash").glob("*.c") if "void mb_sha1_init(" in p.read_text()
-    )
+    source = ROOT / "kernels/src/hash/sha1.c"
     body = source.read_text().partition("void mb_sha1_init(")[2].partition("\n}")[0]
     text = f'#include <mb/sha1.h>\nvoid mb_sha1_init({body}\n__asm__ volatile("{instruction}"); }}'
     assert "mb_sha1_init breaks the calling" in str(refusal(tmp_path, text, "sha1", board))
