@@ -15,6 +15,14 @@
 #define AT(place, base) place(base), place+2(base)
 #define RECENT AT(0, scratch)
 #define WORKING(place) AT(RING_BYTES+4*place, sp)
+#define A WORKING(0)
+#define B WORKING(1)
+#define C WORKING(2)
+#define D WORKING(3)
+#define E WORKING(4)
+#define F WORKING(5)
+#define G WORKING(6)
+#define H WORKING(7)
 
 .macro both operation, source_low, source_high, low, high
     \operation \source_low, \low

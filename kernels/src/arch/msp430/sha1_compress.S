@@ -1,12 +1,6 @@
 /* SHA-1's compression, as one loop of 80 rounds. */
 #include "arch/msp430/hash.inc"
 
-#define A WORKING(0)
-#define B WORKING(1)
-#define C WORKING(2)
-#define D WORKING(3)
-#define E WORKING(4)
-
 /* Goes on if the round is below `end`, and adds the constant of such rounds. */
 .macro rounds_below end, high, low
 1:  cmp     #4 * \end, round

@@ -1,15 +1,6 @@
 /* SHA-256's compression, as one loop of 64 rounds. */
 #include "arch/msp430/hash.inc"
 
-#define A WORKING(0)
-#define B WORKING(1)
-#define C WORKING(2)
-#define D WORKING(3)
-#define E WORKING(4)
-#define F WORKING(5)
-#define G WORKING(6)
-#define H WORKING(7)
-
 /* WORD += three rotations of SOURCE, of which the last may be cut to a shift. */
 .macro add_sigma first, second, third, is_shift=0
     rotated \third, SOURCE, SUM
