@@ -1,14 +1,8 @@
 /* Reduction modulo p = 2^k - c as Gura et al. describe it, and TinyECC has it: each round forms
- * H c in a buffer of its own, clears H, and adds the buffer to what is left. */
-#include <mb/field.h>
-
-#if MB_FIELD_BITS % MB_WORD_BITS
-#error "the field must be a whole number of words: set reduce=division"
-#endif
-
-/* Only its length is used. The words of c come from p, and so take no RAM of their own. */
-static const mb_word fold[] = MB_FIELD_FOLD;
-enum { N = MB_FIELD_USED_WORDS, FOLD_WORDS = sizeof fold / sizeof *fold };
+ * H c in a buffer of its own, clears H, and adds the buffer to what is left.
+ * Only the length of `fold` is used. The words of c come from p, and so take no RAM of their own.
+ */
+#include "field/prime/fold.h"
 
 /* product = high c, in n + FOLD_WORDS words that are 0. p is odd, so -p = ~p + 1 does not carry. */
 static void multiply_by_fold(mb_word *product, const mb_word *high, size_t n)

@@ -1,13 +1,6 @@
-/* Reduction modulo p = 2^k - c, a word at a time from the top, and with no call. The compiler knows
- * the words of c, and most of them are 0 or 1. */
-#include <mb/field.h>
-
-#if MB_FIELD_BITS % MB_WORD_BITS
-#error "the field must be a whole number of words: set reduce=division"
-#endif
-
-static const mb_word fold[] = MB_FIELD_FOLD;
-enum { N = MB_FIELD_WORDS, FOLD_WORDS = sizeof fold / sizeof *fold };
+/* Reduction modulo p = 2^k - c, a word at a time from the top. A fold calls nothing: the compiler
+ * knows the words of c, and most of them are 0 or 1. */
+#include "field/prime/fold.h"
 
 /* Moves part[N] into the words below. A carry may come back. */
 static void fold_word(mb_word *part)

@@ -1,12 +1,5 @@
 /* Reduction modulo p = 2^k - c: H 2^k + L is congruent to H c + L, which is shorter. */
-#include <mb/field.h>
-
-#if MB_FIELD_BITS % MB_WORD_BITS
-#error "the field must be a whole number of words: set reduce=division"
-#endif
-
-static const mb_word fold[] = MB_FIELD_FOLD;
-enum { N = MB_FIELD_USED_WORDS, FOLD_WORDS = sizeof fold / sizeof *fold };
+#include "field/prime/fold.h"
 
 /* For c below 2^(k/2): two rounds, with a row of products for each word of c that is not zero. */
 static void fold_by_halves(mb_word *wide)
